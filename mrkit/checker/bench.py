@@ -1,12 +1,14 @@
 """Run an answer on an input, and hold what it did against what it should have done."""
 
+import json
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
-from mrkit.checker.compare import Comparison, compare
+from mrkit.checker.compare import Comparison, Rows, compare
 from mrkit.checker.exercise import BadExercise, Data, Exercise, Rule
 from mrkit.checker.trial import Outcome, Trial
 
@@ -63,8 +65,8 @@ class Bench:
             rules = [rule for rule in rules if rule.mistake == "wrong-form" and not outcome.failure]
         return self.under_rules(run, rules)
 
-    def expected(self, data: Data) -> Any:
-        return self.exercise.expect(as_read(data))
+    def expected(self, data: Data) -> Rows:
+        return _expected(self.exercise, json.dumps(as_read(data)))
 
     def again(self, run: Run, **changes: Any) -> Run:
         return self.run(run.data, replace(run.trial, **changes))
@@ -104,7 +106,7 @@ class Bench:
     def gives(self, run: Run, output: Callable[[Data], Any], data: Data = None) -> bool:
         """Say whether a run's output is what `output` makes of its input, or of `data`."""
         try:
-            rows = output(as_read(run.data if data is None else data))
+            rows = Rows(output(as_read(run.data if data is None else data)))
             return compare(self.exercise, rows, run.outcome.parts).same and not run.outcome.failure
         except Exception:  # a wrong method may well crash on this input
             return False
@@ -112,7 +114,7 @@ class Bench:
     def valid(self, data: Data) -> bool:
         """Say whether an input of the checker's own making keeps the task's promises."""
         try:
-            compare(self.exercise, self.expected(data), [])
+            self.expected(data)
             self.trial(data, Trial())
             return not self.exercise.valid or bool(self.exercise.valid(as_read(data)))
         except Exception:
@@ -132,6 +134,11 @@ class Bench:
             return bool(self.exercise.accept(as_read(data), rows))
         except Exception:
             return False
+
+
+@lru_cache(maxsize=200)  # a whole class is marked on the same inputs
+def _expected(exercise: Exercise, data_as_json: str) -> Rows:
+    return Rows(exercise.expect(json.loads(data_as_json)))
 
 
 @contextmanager

@@ -40,14 +40,24 @@ class Comparison:
         return self.same_rows and not self.disorder
 
 
-def compare(exercise: Exercise, expected: Any, parts: list[list[str]]) -> Comparison:
-    """Match the lines of the part files with what `expect` returned."""
-    rows = list(expected.items() if isinstance(expected, Mapping) else expected)
+class Rows:
+    """What `expect` returned, indexed so that many outputs can be held against it."""
+
+    def __init__(self, expected: Any) -> None:
+        self.rows = list(expected.items() if isinstance(expected, Mapping) else expected)
+        self.spelt = list(map(spell, self.rows))
+        self.by_text: dict[str, list[int]] = {}
+        for row, text in enumerate(self.spelt):
+            self.by_text.setdefault(text, []).append(row)
+
+
+def compare(exercise: Exercise, expected: Rows, parts: list[list[str]]) -> Comparison:
+    """Match the lines of the part files with the expected rows."""
     lines = [line for part in parts for line in part]
-    row_of = _pair_up(rows, lines, exercise.tolerance)
-    whole = len(row_of) == len(rows) == len(lines)
-    disorder = list(_disorder(exercise, rows, parts, row_of)) if whole else []
-    return Comparison([spell(row) for row in rows], lines, row_of, disorder)
+    row_of = _pair_up(expected, lines, exercise.tolerance)
+    whole = len(row_of) == len(expected.rows) == len(lines)
+    disorder = list(_disorder(exercise, expected.rows, parts, row_of)) if whole else []
+    return Comparison(expected.spelt, lines, row_of, disorder)
 
 
 def spell(field: Any) -> str:
@@ -84,21 +94,22 @@ def close(expected: float, actual: float, tolerance: float) -> bool:
     return both_nan or math.isclose(expected, actual, rel_tol=tolerance, abs_tol=tolerance)
 
 
-def _pair_up(rows: Sequence[Any], lines: Sequence[str], tolerance: float) -> dict[int, int]:
+def _pair_up(expected: Rows, lines: Sequence[str], tolerance: float) -> dict[int, int]:
     """Give as many lines as possible a row of their own."""
+    rows, spelt = expected.rows, expected.spelt
     row_of: dict[int, int] = {}
-    waiting = defaultdict(list)
-    for row in reversed(range(len(rows))):
-        waiting[spell(rows[row])].append(row)
+    seen: dict[str, int] = {}
     for line, text in enumerate(lines):
-        if waiting.get(text):
-            row_of[line] = waiting[text].pop()
+        earlier = seen[text] = seen.get(text, -1) + 1
+        if earlier < len(alike := expected.by_text.get(text, ())):
+            row_of[line] = alike[earlier]
+    if len(row_of) == len(lines):
+        return row_of
 
     # What is left may be spelt another way. Sorting both sides keeps near numbers together.
     by_lead = defaultdict(list)
-    for text in sorted(text for text, left in waiting.items() if left):
-        for row in reversed(waiting[text]):
-            by_lead[_lead(rows[row])].append(row)
+    for row in sorted(set(range(len(rows))) - set(row_of.values()), key=lambda at: (spelt[at], at)):
+        by_lead[_lead(rows[row])].append(row)
     misfits = 0
     for line in sorted(set(range(len(lines))) - set(row_of), key=lambda at: (lines[at], at)):
         fields = lines[line].split("\t")
@@ -164,7 +175,7 @@ def _ends(wanted: Any, fields: list[str], at: int, tolerance: float) -> Iterator
 
 
 def _all_pair_up(items: Sequence[Any], texts: list[str], tolerance: float) -> bool:
-    return len(items) == len(texts) == len(_pair_up(items, texts, tolerance))
+    return len(items) == len(texts) == len(_pair_up(Rows(items), texts, tolerance))
 
 
 def _text_fits(wanted: Any, text: str, tolerance: float) -> bool:

@@ -57,7 +57,7 @@ class AnyOrder:
     separator: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)  # so that it can be a cache's key
 class Exercise:
     """See docs/exercises.md, which explains each field with examples."""
 

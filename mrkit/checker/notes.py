@@ -6,7 +6,9 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 from mrkit.checker.answers import Answer
@@ -82,8 +84,13 @@ def _on_class(cls: Any, arguments: list[str]) -> Iterator[tuple[str, str]]:
 
 
 def _source(function: Any) -> str:
+    return _source_of(function) if inspect.isfunction(function) else ""
+
+
+@lru_cache(maxsize=32)  # every trial asks again
+def _source_of(function: FunctionType) -> str:
     try:
-        return inspect.getsource(function) if inspect.isfunction(function) else ""
+        return inspect.getsource(function)
     except (OSError, SyntaxError):
         return ""
 

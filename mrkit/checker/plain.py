@@ -1,7 +1,7 @@
 """Dataclasses that travel as JSON, and are checked against their annotations on arrival."""
 
 import json
-from dataclasses import asdict, is_dataclass
+from dataclasses import is_dataclass
 from functools import cache
 from types import UnionType
 from typing import Any, Literal, Self, get_args, get_origin, get_type_hints
@@ -20,8 +20,7 @@ class Plain:
 
     def to_json(self) -> str:
         """Return one line of ASCII."""
-        assert is_dataclass(self)
-        return json.dumps(asdict(self))
+        return json.dumps(self, default=vars)
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import replace
+from functools import lru_cache
 from random import Random
 from typing import Any, NamedTuple
 
@@ -35,15 +36,23 @@ class Inputs:
     def awkward(self, awkward: Awkward) -> Data:
         if not callable(awkward.data):
             return deepcopy(awkward.data)
+        rng = _random(self._exercise, f"{self._seed} {awkward.label}!")
         with blaming(self._exercise):
-            return awkward.data(self.ordinary(awkward.label), self._random(f"{awkward.label}!"))
+            return awkward.data(self.ordinary(awkward.label), rng)
 
     def _generate(self, name: object, size: int) -> Data:
-        with blaming(self._exercise):
-            return self._exercise.generate(self._random(name), size)
+        # A copy, as an exercise's own functions may change what they are given.
+        return deepcopy(_generated(self._exercise, f"{self._seed} {name}", size))
 
-    def _random(self, name: object) -> Random:
-        return Random(f"{self._exercise.name} {self._seed} {name}")
+
+@lru_cache(maxsize=1000)  # a whole class is marked on the same inputs
+def _generated(exercise: Exercise, name: str, size: int) -> Data:
+    with blaming(exercise):
+        return exercise.generate(_random(exercise, name), size)
+
+
+def _random(exercise: Exercise, name: str) -> Random:
+    return Random(f"{exercise.name} {name}")
 
 
 def gentlest(exercise: Exercise) -> Trial:

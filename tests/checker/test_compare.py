@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mrkit.catalog import AnyOrder
-from mrkit.checker.compare import compare, spell
+from mrkit.checker.compare import Rows, compare, spell
 
 
 @pytest.mark.parametrize(
@@ -27,7 +27,9 @@ from mrkit.checker.compare import compare, spell
 )  # fmt: skip
 def test_a_row_may_be_spelt_in_just_these_ways(row, fitting, unfitting, exercises):
     lines = fitting + unfitting
-    assert [line for line in lines if compare(exercises.words, [row], [[line]]).same] == fitting
+    assert [
+        line for line in lines if compare(exercises.words, Rows([row]), [[line]]).same
+    ] == fitting
 
 
 @pytest.mark.parametrize(
@@ -46,14 +48,14 @@ def test_each_order_demands_what_it_says(parts, orders, exercises):
     rows = [("a", 1), ("a", 2), ("b", 1)]
     lines = [["\t".join(word) for word in part.split()] for part in parts]
     every = [replace(exercises.words, order=o) for o in ("any", "groups", "parts", "total")]
-    assert [one.order for one in every if compare(one, rows, lines).same] == orders.split()
+    assert [one.order for one in every if compare(one, Rows(rows), lines).same] == orders.split()
 
 
 def test_ties_may_go_either_way_under_order_by(exercises):
     exercise = replace(exercises.words, order="total", order_by=lambda row: -row[1])
     rows = [("a", 2), ("b", 2), ("c", 1)]
-    assert compare(exercise, rows, [["b\t2", "a\t2", "c\t1"]]).same
-    assert not compare(exercise, rows, [["b\t2", "c\t1", "a\t2"]]).same
+    assert compare(exercise, Rows(rows), [["b\t2", "a\t2", "c\t1"]]).same
+    assert not compare(exercise, Rows(rows), [["b\t2", "c\t1", "a\t2"]]).same
 
 
 FIELDS = st.text('ab["1, ', max_size=4) | st.integers() | st.floats(-9, 9)
@@ -63,5 +65,5 @@ ROWS = st.lists(st.tuples(FIELDS, FIELDS | st.lists(FIELDS, max_size=3)), min_si
 @given(rows=ROWS, rng=st.randoms())
 def test_rows_match_their_own_spelling_in_any_order_and_no_fewer(rows, rng, exercises):
     lines = rng.sample([spell(row) for row in rows], len(rows))
-    assert compare(exercises.words, rows, [lines]).same
-    assert len(compare(exercises.words, rows, [lines[1:]]).missing) == 1
+    assert compare(exercises.words, Rows(rows), [lines]).same
+    assert len(compare(exercises.words, Rows(rows), [lines[1:]]).missing) == 1
