@@ -153,9 +153,7 @@ def _run_one(job: engine.Job, inputs: Sequence[Any], output: Output, on: Any) ->
         paths, presplit = stage(inputs, space.path / "input")
         job = replace(job, splits=1) if presplit else job
         last_step = job.reducer if job.reducers and job.reducer else job.mapper
-        pickles = space.path / "pairs" if callable(last_step) else None
-        if pickles:
-            pickles.mkdir()
+        pickles = space.path if callable(last_step) else None
         where = space.path / "output" if output is None else output
         options: dict[str, Any] = {"watch": watcher(), "pairs": pickles}
         splits = []

@@ -91,7 +91,7 @@ class Result:
     def __iter__(self) -> Iterator[Pair]:
         if self.decode:
             yield from self.decode(self.iter_lines())
-        elif self._pickles and (paths := sorted(self._pickles.iterdir())):
+        elif self._pickles and (paths := sorted(self._pickles.glob("part-*"))):
             for path in paths:
                 with path.open("rb") as file:
                     while file.peek(1):

@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from mrkit.engine.cache import fill_cache, furnish
@@ -86,8 +87,9 @@ class Launcher:
 
     def launch(self, attempt: Attempt, last_chance: bool, tell: Tell) -> InThread | InWorker:
         task = self._tasks[attempt.id] = self._task(attempt, last_chance)
-        furnish(self._cache, task.scratch / "work")
-        task.staging.mkdir(parents=True)
+        furnish(self._cache, task.folder)
+        if self._writes_part(attempt):
+            task.staging.mkdir(parents=True)
         if self._in_threads:
             return InThread(self._job, task, tell)
         order = Order(task, self._job_file, self._module_path, self._job.output_limit)
@@ -100,19 +102,28 @@ class Launcher:
             shutil.move(task.pairs, self._pairs / f"part-{task.number:05}")
         for partition, run in done.runs:
             self._runs[partition].append((task.number, run))
-        shutil.rmtree(task.scratch / "work" if done.runs else task.scratch, ignore_errors=True)
+        shutil.rmtree(task.folder, ignore_errors=True)
+        if not done.runs:
+            with suppress(OSError):
+                task.spills.unlink()
 
     def discard(self, attempt: Attempt) -> None:
         task = self._tasks.pop(attempt.id)
-        for folder in (task.scratch, task.staging):
+        for folder in (task.folder, task.staging):
             shutil.rmtree(folder, ignore_errors=True)
+        for file in filter(None, (task.spills, task.pairs)):
+            with suppress(OSError):
+                file.unlink()
+
+    def _writes_part(self, attempt: Attempt) -> bool:
+        return attempt.phase == "reduce" or not self._job.reducers
 
     def _task(self, attempt: Attempt, last_chance: bool) -> Task:
         is_map = attempt.phase == "map"
         split = self._splits[attempt.task] if is_map else None
-        scratch = self._status.scratch / attempt.id
+        folder = self._status.scratch / attempt.id
         staging = self._status.output / TEMPORARY / attempt.id
-        writes_part = not is_map or not self._job.reducers
+        has_pairs = self._pairs and self._writes_part(attempt)
         return Task(
             phase=attempt.phase,
             number=attempt.task,
@@ -120,9 +131,10 @@ class Launcher:
             split=split,
             # In the order of the map tasks, not of their finishing, so that runs repeat.
             runs=[] if is_map else [run for _, run in sorted(self._runs[attempt.task])],
-            scratch=scratch,
+            folder=folder,
+            spills=folder.with_suffix(".spills"),
             staging=staging,
-            pairs=scratch / "pairs" if self._pairs and writes_part else None,
+            pairs=folder.with_suffix(".pairs") if has_pairs else None,
             env=self._env | task_variables(attempt.id, split, staging),
             origin=self._origin,
             record=self._record,

@@ -93,6 +93,8 @@ def refuse_existing(output: Path) -> None:
 
 
 def commit_task(staged: Path, output: Path) -> None:
+    if not staged.exists():  # as on Hadoop, a task that writes no output has no such folder
+        return
     for name in os.listdir(staged):
         os.replace(staged / name, output / name)
     staged.rmdir()
@@ -100,7 +102,7 @@ def commit_task(staged: Path, output: Path) -> None:
 
 def finish(output: Path) -> None:
     shutil.rmtree(output / TEMPORARY, ignore_errors=True)
-    (output / "_SUCCESS").touch()
+    (output / "_SUCCESS").write_bytes(b"")
 
 
 def abandon(output: Path, error: BaseException) -> None:

@@ -104,14 +104,16 @@ def in_value_order(job: Job, blocks: Iterable[list[Group]]) -> Iterator[list[Gro
 
     shuffle = Random(job.value_order).shuffle
     text = (lambda values: as_text(values[0])) if job.typed else (lambda line: line[:-1])
+    backwards = job.value_order == "reverse-sorted"
     block: list[Group] = []
     for _, tied in groupby(chain.from_iterable(blocks), order_of):
-        records = [record for group in tied for record in pieces_of(group, 1)]
-        if isinstance(job.value_order, int):
-            shuffle(records)
-        else:
-            backwards = job.value_order == "reverse-sorted"
-            records.sort(key=lambda record: (record[1], text(record[2])), reverse=backwards)
+        records = list(tied)
+        if len(records) > 1 or len(records[0][2]) > 1:  # a lone value is in every order
+            records = [record for group in records for record in pieces_of(group, 1)]
+            if isinstance(job.value_order, int):
+                shuffle(records)
+            else:
+                records.sort(key=lambda record: (record[1], text(record[2])), reverse=backwards)
         block += records
         if len(block) > 10_000:
             yield block

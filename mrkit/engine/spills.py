@@ -23,10 +23,10 @@ class Run(NamedTuple):
     block_size: int  # how many values, or bytes of lines, make a block
 
 
-def merge(runs: Sequence[Run], scratch: Path) -> Iterator[list[Group]]:
-    """Yield blocks of groups in order. Too many runs are first merged into fewer, on disk."""
+def merge(runs: Sequence[Run], spills: Path) -> Iterator[list[Group]]:
+    """Yield blocks of groups in order. Too many runs are first merged into fewer, in `spills`."""
     while len(runs) > MERGE_WIDTH:
-        with (scratch / f"merged-{len(runs)}").open("wb") as file:
+        with spills.open("ab") as file:
             shares = [runs[at : at + MERGE_WIDTH] for at in range(0, len(runs), MERGE_WIDTH)]
             sizes = [min(run.block_size for run in share) for share in shares]
             runs = [write_run(file, _merge(s), size) for s, size in zip(shares, sizes, strict=True)]

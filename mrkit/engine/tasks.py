@@ -30,7 +30,8 @@ class Task(NamedTuple):
     attempt: int
     split: Split | None  # what a map task reads
     runs: list[Run]  # what a reduce task reads
-    scratch: Path  # the attempt's own; the shipped files are in its folder work/
+    folder: Path  # where it runs, among the shipped files
+    spills: Path  # a file for the sorted runs that it writes
     staging: Path  # where its part file waits to be committed
     pairs: Path | None
     env: dict[str, str]
@@ -59,7 +60,7 @@ def map_task(job: Job, task: Task, split: Split, context: Context) -> list[tuple
     if task.number % job.combine_every:
         job = replace(job, combiner_passes=0)
     runs, size = [], 0
-    with (task.scratch / "spills").open("wb") as file:
+    with task.spills.open("wb") as file:
         for spill in spills_of(job, outputs, context):
             for partition, groups in spill.partitions.items():
                 runs.append((partition, write_run(file, [groups], spill.block_size)))
@@ -72,7 +73,7 @@ def map_task(job: Job, task: Task, split: Split, context: Context) -> list[tuple
 def reduce_task(job: Job, task: Task, context: Context) -> None:
     """Merge this partition's share of every map task's output, reduce it, and write a part."""
     total = sum(run.records for run in task.runs)
-    outputs = reduce_records(job, task.number, merge(task.runs, task.scratch), total, context)
+    outputs = reduce_records(job, task.number, merge(task.runs, task.spills), total, context)
     context.reporter.tally("Reduce output records", _write(job, task, outputs, context))
 
 
@@ -132,9 +133,8 @@ def reduce_records(
 
 def new_context(task: Task, output_limit: int | None) -> Context:
     reporter = Reporter(output_limit)
-    folder = task.scratch / "work"
     return Context(
-        folder, task.env, reporter, origin=task.origin, record=task.record, blame=task.blame
+        task.folder, task.env, reporter, origin=task.origin, record=task.record, blame=task.blame
     )
 
 

@@ -95,7 +95,7 @@ def test_merging_keeps_every_record_and_the_order(contents, block_size):
         with Path(folder, "runs").open("wb") as file:
             groups = ([(k, k, values, None) for k, values in sorted(c.items())] for c in contents)
             runs = [spills.write_run(file, [run], block_size) for run in groups]
-        merged = chain.from_iterable(spills.merge(runs, Path(folder)))
+        merged = chain.from_iterable(spills.merge(runs, Path(folder, "merged")))
         records = [(key, value) for _, key, values, _ in merged for value in values]
     expected = [(k, value) for run in contents for k, values in run.items() for value in values]
     assert sorted(records) == sorted(expected)

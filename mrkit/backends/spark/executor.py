@@ -165,7 +165,8 @@ class _Launcher:
             attempt=attempt.number,
             split=self.source,
             runs=self._runs,
-            scratch=scratch,
+            folder=scratch / "work",
+            spills=scratch / "spills",
             staging=staging,
             pairs=scratch / "pairs" if brief.pairs else None,
             env={**task_environment(), **brief.job.env, **variables},
@@ -182,7 +183,7 @@ class _Launcher:
         self.left = done.runs
 
     def discard(self, attempt: Attempt) -> None:
-        shutil.rmtree(self._task.scratch, ignore_errors=True)
+        shutil.rmtree(self._folder / attempt.id, ignore_errors=True)
 
     def deliver(self) -> Iterable[Any]:
         return self._brief.deliver(next(self._task.staging.iterdir(), None), self._task.pairs)
