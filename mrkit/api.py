@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import fields, replace
-from functools import partial
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
@@ -96,7 +95,7 @@ def run(
         results.append(_run_one(each, results[-1:] or inputs, where, on))
     results[-1].earlier = results[:-1]
     if _is_mrjob(job):
-        results[-1].decode = partial(import_module("mrkit.mrjob_steps").decode, job, args)
+        results[-1].decode = import_module("mrkit.mrjob_steps").decoder(job, args)
     return results[-1]
 
 

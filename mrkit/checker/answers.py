@@ -23,25 +23,25 @@ class NotAnAnswer(MrkitError):
 
 
 class Answer(NamedTuple):
-    runnable: Any  # for `mrkit.run`
     jobs: list[Job]
     forms: list[Form]
     idle_settings: list[str]
+    mrjob: Any = None  # the class that the jobs were made from
 
 
 def read_answer(answer: Any, arguments: list[str]) -> Answer:
     """Understand a Job, a Chain or list of them, an MRJob class or a streaming command line."""
     if isinstance(answer, str):
         job, notes = _parse(answer)
-        return Answer(job, [job], ["command", "scripts"], notes)
+        return Answer([job], ["command", "scripts"], notes)
     if isinstance(answer, FunctionType):
         raise NotAnAnswer("check needs the whole job, as in Job(mapper=mapper, reducer=reducer).")
     if hasattr(answer, "status"):
         raise NotAnAnswer("Give check the job itself, not its result. The checker will run it.")
     if isinstance(answer, type):
-        return Answer(answer, jobs_in(answer, arguments), ["mrjob"], [])
+        return Answer(jobs_in(answer, arguments), ["mrjob"], [], answer)
     jobs = jobs_in(answer)
-    return Answer(jobs, jobs, forms_of(jobs), [])
+    return Answer(jobs, forms_of(jobs), [])
 
 
 def forms_of(jobs: list[Job]) -> list[Form]:

@@ -25,20 +25,15 @@ def notes_on(answer: Answer, arguments: list[str]) -> dict[str, str]:
     notes = dict(note for job in answer.jobs for note in _on_job(job))
     if answer.idle_settings:
         notes["silent-setting"] = " ".join(answer.idle_settings)
-    if "mrjob" in answer.forms:
-        notes |= _on_class(answer.runnable, arguments)
+    if answer.mrjob:
+        notes |= _on_class(answer.mrjob, *arguments)
     return notes
 
 
 def _on_job(job: Job) -> Iterator[tuple[str, str]]:
-    separators = job.separators
-    furthest = max(
-        (spec if isinstance(spec, int) else spec.first for spec in job.sort_by), default=0
-    )
-    same_cut = isinstance(job.mapper, str) and separators.key_field == separators.map_output
-    if same_cut and furthest > separators.map_key_fields:
+    if isinstance(job.mapper, str) and (furthest := job.field_beyond_key(job.sort_by)):
         said = f"It sorts on field {furthest}, and the key ends with field"
-        yield "sort-field-not-in-key", f"{said} {separators.map_key_fields}."
+        yield "sort-field-not-in-key", f"{said} {job.separators.map_key_fields}."
     shipped = {name: source for source, name in map(source_and_name, job.files)}
     for role in ("mapper", "combiner", "reducer"):
         if isinstance(step := getattr(job, role), str):
@@ -74,13 +69,15 @@ def _on_source(role: str, source: str) -> Iterator[tuple[str, str]]:
         yield "swallowed-errors", said
 
 
-def _on_class(cls: Any, arguments: list[str]) -> Iterator[tuple[str, str]]:
+@lru_cache(maxsize=32)  # every trial asks again
+def _on_class(cls: Any, *arguments: str) -> dict[str, str]:
     from mrkit.mrjob_steps.mistakes import unused_methods
 
-    yield from _on_source("class", "\n".join(map(_source, vars(cls).values())))
+    notes = dict(_on_source("class", "\n".join(map(_source, vars(cls).values()))))
     with suppress(Exception, SystemExit):  # the run itself has reported whatever this raises
-        if unused := unused_methods(cls(arguments)):
-            yield "method-not-called", f"Nothing calls {', '.join(f'{m}()' for m in unused)}."
+        if unused := unused_methods(cls(list(arguments))):
+            notes["method-not-called"] = f"Nothing calls {', '.join(f'{m}()' for m in unused)}."
+    return notes
 
 
 def _source(function: Any) -> str:

@@ -61,8 +61,12 @@ class Trying:
             tabbed = first.separators._replace(output="\t")
             bare = replace(first, reducer=None, group_fields=None, separators=tabbed)
             return api.run(bare, *self._inputs)
-        arguments = trial.arguments if isinstance(answer, type) else []
-        return api.run(self.answer.runnable, *self._inputs, args=arguments)
+        result = api.run(self.answer.jobs, *self._inputs)
+        if self.answer.mrjob:
+            from mrkit.mrjob_steps import decoder  # only now, as mrjob is slow to import
+
+            result.decode = decoder(self.answer.mrjob, trial.arguments)
+        return result
 
     def _drive(self, driver: Any) -> Result:
         if not callable(driver):

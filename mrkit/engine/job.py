@@ -6,7 +6,7 @@ from os import PathLike
 from typing import Any, Literal, NamedTuple
 
 from mrkit.engine.errors import BadJob
-from mrkit.engine.keyfields import Field
+from mrkit.engine.keyfields import Field, as_fields
 
 MB = 1 << 20
 MAX_TASKS = 100_000
@@ -129,6 +129,12 @@ class Job:
     def typed(self) -> bool:
         """Whether values stay Python objects. One command among the steps makes them all text."""
         return all(callable(step) for step in self.steps)
+
+    def field_beyond_key(self, specs: Sequence[int | Field]) -> int:
+        """Return the furthest of these fields if a command's key ends before it, or else 0."""
+        furthest = max((field.first for field in as_fields(specs)), default=0)
+        same_cut = self.separators.key_field == self.separators.map_output
+        return furthest if same_cut and furthest > self.separators.map_key_fields else 0
 
     def _check_numbers(self) -> None:
         for name, least in _LEAST.items():

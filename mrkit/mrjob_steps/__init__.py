@@ -5,7 +5,8 @@ file of its own, and no Python has to be started for each task.
 """
 
 import shlex
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from typing import Any
 
 from mrkit.engine.job import Job
@@ -19,12 +20,16 @@ def jobs(cls: Any, args: Sequence[str] = ()) -> list[Job]:
     return plan(cls, _words(args))
 
 
-def decode(cls: Any, args: Sequence[str], lines: Iterable[str]) -> Iterator[Pair]:
-    """Read the last step's output through the class's output protocol."""
-    protocol = cls(_words(args)).output_protocol()
-    # Hadoop adds a tab to a line that has none, and the protocol never wrote that.
-    written = (line.removesuffix("\t") if line.count("\t") == 1 else line for line in lines)
-    return read_lines(protocol.read, written)
+def decoder(cls: Any, args: Sequence[str]) -> Callable[[Iterable[str]], Iterator[Pair]]:
+    """Return a function that reads the last step's output through the class's output protocol."""
+    protocol = cache(lambda: cls(_words(args)).output_protocol())
+
+    def decode(lines: Iterable[str]) -> Iterator[Pair]:
+        # Hadoop adds a tab to a line that has none, and the protocol never wrote that.
+        written = (line.removesuffix("\t") if line.count("\t") == 1 else line for line in lines)
+        return read_lines(protocol().read, written)
+
+    return decode
 
 
 def _words(args: Sequence[str]) -> list[str]:

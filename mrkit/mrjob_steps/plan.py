@@ -4,6 +4,7 @@ import os
 import sys
 import warnings
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from mrjob.conf import combine_jobconfs
@@ -30,7 +31,7 @@ def plan(cls: Any, args: list[str]) -> list[Job]:
     try:
         mrjob = _instance(cls, args)
         steps = _steps(mrjob)
-        shipped, task_args = _shipment(mrjob)
+        shipped, task_args = _shipment(mrjob, args)
     except (TypeError, ValueError) as error:  # how mrjob objects to a class or to its options
         raise BadJob(f"{cls.__name__}: {error}") from None
 
@@ -54,11 +55,11 @@ def _instance(cls: Any, args: list[str]) -> Any:
     if {"-h", "--help"} & set(args):
         raise unsupported("--help in args", "Put the class in a file, and run that with --help.")
     mrjob = cls(args)
-    mrjobs_own = vars(MRJob([]).options).keys() - HONOURED - HARMLESS
-    for dest, option, values in _parse_raw_args(mrjob.arg_parser, args):
+    # Here and below: building one of mrjob's parsers takes longer than running a small job.
+    for dest, option, values in _parse_raw_args(mrjob.arg_parser, args) if args else []:
         if dest == "args" and values:
             raise BadJob(f"args holds only options. Give {values[0]} to run() as an input.")
-        if option and (dest in mrjobs_own or dest == "conf_paths" and values):
+        if option and (dest in _runners_options() or dest == "conf_paths" and values):
             advice = "It belongs to mrjob's own runners: put the class in a file, and run that."
             raise unsupported(f"{option} in args", advice)
     # mrjob looks for FILES beside the class's script. For a notebook's class, that means here.
@@ -66,6 +67,11 @@ def _instance(cls: Any, args: list[str]) -> Any:
     script = getattr(module, "__file__", None) if hasattr(module, cls.__name__) else None
     mrjob.mr_job_script = lambda: os.path.abspath(script or "notebook")
     return mrjob
+
+
+@cache
+def _runners_options() -> set[str]:
+    return set(vars(MRJob([]).options)) - HONOURED - HARMLESS
 
 
 def _steps(mrjob: Any) -> list[Any]:
@@ -88,12 +94,12 @@ def _steps(mrjob: Any) -> list[Any]:
     return list(steps)
 
 
-def _shipment(mrjob: Any) -> tuple[dict[str, Any], list[str]]:
+def _shipment(mrjob: Any, args: list[str]) -> tuple[dict[str, Any], list[str]]:
     """Return the files that every task gets, and the command line that it is given."""
     given = mrjob._job_kwargs()
     files = [expand_path(path) for path in given["upload_files"] + given["upload_dirs"]]
     task_args = []
-    for word in mrjob._non_option_kwargs()["extra_args"]:
+    for word in mrjob._non_option_kwargs()["extra_args"] if args else []:
         if isinstance(word, dict):  # from add_file_arg: a task finds it under its bare name
             name = word["name"] or os.path.basename(word["path"])
             files.append(f"{expand_path(word['path'])}#{name}")

@@ -10,7 +10,9 @@ from mrjob.job import MRJob
 from mrjob.step import MRStep
 
 from mrkit import Chain, Job, count, iterate, whole_task
-from mrkit.catalog import Code, Exercise, find_exercise, rules
+from mrkit.catalog import Awkward, Code, Exercise, find_exercise, rules
+from mrkit.checker.judge import judge
+from mrkit.checker.perform import perform
 
 EMIT = 'print(word, 1, sep="\\t")'
 CUT = 'word, count = line.rstrip("\\n").split("\\t")'
@@ -200,3 +202,25 @@ def test_a_lazy_function_passes_and_an_eager_one_is_told_so(verdict_on):
     assert verdict_on(exercise, lambda items: (2.0 * n for n in items)).right
     eager = verdict_on(exercise, lambda items: [2 * n for n in items])
     assert (eager.state, eager.mistake) == ("wrong", "not-lazy")
+
+
+def test_one_check_leaves_the_next_its_own_inputs(exercises):
+    """Inputs are kept for a whole class, and an exercise's functions may change them in place."""
+
+    def spoil(lines, _rng):
+        lines.append("one more")
+        return lines
+
+    def inputs_for(seed):
+        seen = []
+
+        def noting(trial):
+            seen.append(trial.inputs)
+            return perform(Job(words, add), trial)
+
+        assert judge(exercise, noting, seed).right
+        return seen
+
+    exercise = replace(exercises.words, awkward=[Awkward("one more line", spoil)])
+    first, other, second = map(inputs_for, (1, 2, 1))
+    assert first == second != other

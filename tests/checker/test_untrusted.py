@@ -99,4 +99,4 @@ def test_performing_loads_no_exercise_and_no_judge():
     )
     said = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert said.startswith("['1']")
-    assert not {"mrkit.catalog", "mrkit.checker.judge", "psutil"} & set(said.split())
+    assert not {"mrkit.catalog", "mrkit.checker.judge", "psutil", "mrjob"} & set(said.split())

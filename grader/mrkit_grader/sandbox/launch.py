@@ -164,6 +164,8 @@ def _environment(home: Path) -> dict[str, str]:
         "PATH": os.pathsep.join([*dict.fromkeys(folders), rest]),
         "USER": "student",
         "LANG": "C.UTF-8",
+        "COLUMNS": "80",  # or argparse asks for a terminal's size at each of mrjob's many options
+        "LINES": "24",
         "PYTHONUTF8": "1",
         "PYTHONUSERBASE": site.getuserbase(),
         "PYTHONHASHSEED": "0",  # so that sets have the same order on every run
