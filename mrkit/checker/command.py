@@ -75,5 +75,4 @@ def job_in(folder: Path, exercise: Exercise) -> Job:
 
 def _say(text: str) -> None:
     encoding = sys.stdout.encoding or "utf-8"
-    text = text if encoding.lower() == "utf-8" else text.replace("⇥", "<TAB>")
-    print(text.encode(encoding, errors="backslashreplace").decode(encoding))
+    print(text if encoding.lower() == "utf-8" else text.replace("⇥", "<TAB>"))

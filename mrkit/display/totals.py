@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from mrkit.display.pages import plural, size
 from mrkit.engine.status import FRAMEWORK, Attempt, JobStatus, Phase
+from mrkit.engine.tasks import framing
 
 MAX_BARS = 12
 
@@ -50,7 +51,7 @@ def totals_of(status: JobStatus) -> Totals:
         if count["Combine input records"]:
             stages["combine"] = [plural(shuffled, "record"), _saving(mapped, shuffled)]
         # Less the framing of Hadoop's files, so that it can be compared with the map's output.
-        sent = count["Reduce shuffle bytes"] - 2 * shuffled - 6 * status.maps * status.reduces
+        sent = count["Reduce shuffle bytes"] - framing(shuffled, status.maps * status.reduces)
         stages["sort"] = amount("Reduce input records", "record", max(0, sent))
         stages["group"] = amount("Reduce input groups", "key")
     last = "Reduce" if status.reduces else "Map"

@@ -164,11 +164,15 @@ def outcome(context: Context, failure: TaskFailed | None, runs: list[tuple[int, 
     return Done(failure, runs, counters, reporter.stderr, reporter.message, context.tap.seen)
 
 
-def _count_shuffle(job: Job, records: int, size: int, reporter: Reporter) -> None:
+def framing(records: int, partitions: int) -> int:
     """Hadoop's spill files have two more bytes for each record, and six for each partition."""
+    return 2 * records + 6 * partitions
+
+
+def _count_shuffle(job: Job, records: int, size: int, reporter: Reporter) -> None:
     reporter.tally("Spilled Records", records)
     for name in ("Map output materialized bytes", "Reduce shuffle bytes"):
-        reporter.tally(name, size + 2 * records + 6 * job.reducers)
+        reporter.tally(name, size + framing(records, job.reducers))
 
 
 def _write(job: Job, task: Task, outputs: Iterable[Emitted], context: Context) -> int:

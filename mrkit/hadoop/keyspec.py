@@ -37,8 +37,7 @@ def doubts_about_keys(job: Job) -> list[str]:
     cut, within = job.separators.map_output, job.separators.key_field
     count = job.separators.map_key_fields
     fields = as_fields([*(job.partition_by or ()), *job.sort_by])
-    furthest = max((field.first for field in fields), default=0)
-    if cut == within and furthest > count:
+    if furthest := job.field_beyond_key(fields):
         return [
             f"-k{furthest} lies beyond the key, which ends with field {count}. "
             "See stream.num.map.output.key.fields."

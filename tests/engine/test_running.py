@@ -13,6 +13,7 @@ import pytest
 
 from mrkit import (
     Chain,
+    Crash,
     Field,
     Job,
     MrkitError,
@@ -167,6 +168,18 @@ def test_a_task_has_its_files_environment_and_counters(script):
     assert result.status.attempts[0].stderr == "hello\n"
     script("tidy.py", "def tidy(word): return word.title()")
     assert job.run({"a.txt": ["the cat"]}).pairs() == [("Cat", "a.txt!")]
+
+
+def test_a_side_file_is_committed_with_the_attempt_that_finishes():
+    def leave(name):
+        staging = Path(os.environ["mapreduce_task_output_dir"].removeprefix("file:"))  # noqa: SIM112
+        staging.mkdir(parents=True, exist_ok=True)
+        (staging / f"{name}-{staging.name[-1]}").touch()
+        yield name, 1
+
+    job = Job(leave, lambda *_: leave("reduced"), faults=[Crash("map"), Crash("reduce")])
+    names = sorted(os.listdir(job.run([["mapped"]]).output))
+    assert names == ["_SUCCESS", "mapped-1", "part-00000", "reduced-1"]
 
 
 def test_no_task_sees_what_another_did_to_a_global():
