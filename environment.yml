@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python >=3.11,<3.14
+  - alembic >=1.7,<2
   - cloudpickle >=3,<4
   - jinja2 >=3.1,<4
   - jupyterlab >=4.2,<5

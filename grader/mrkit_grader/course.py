@@ -1,15 +1,14 @@
 """An instructor's course folder, as its nbgrader_config.py describes it."""
 
 import difflib
-import os
-import sysconfig
 from dataclasses import fields
 from pathlib import Path
 from typing import Self
 
 from nbformat import NotebookNode
-from nbgrader.api import Gradebook
+from nbgrader import api
 from nbgrader.coursedir import CourseDirectory
+from nbgrader.dbutil import ALEMBIC_DIR
 from traitlets.config.loader import Config, PyFileConfigLoader
 
 from mrkit.course.sources import Files, read_folder
@@ -81,9 +80,10 @@ class Course:
     def assignment(self, name: str, notebook: NotebookNode) -> Assignment:
         return Assignment.of(name, self.root, notebook, self.given(name))
 
-    def gradebook(self) -> Gradebook:
-        find_alembic()
-        return Gradebook(self.directory.db_url, self.directory.course_id)
+    def gradebook(self) -> api.Gradebook:
+        # To stamp a new gradebook, nbgrader would start the `alembic` program, which takes seconds.
+        api.get_alembic_version = _schema_version
+        return api.Gradebook(self.directory.db_url, self.directory.course_id)
 
     def _folder(self, name: str) -> Path:
         return (self.solutions if self.solutions.is_dir() else self.exercises) / name
@@ -95,8 +95,7 @@ def defaults(root: Path) -> Config:
     return Config({"CourseDirectory": {"course_id": "mapreduce", **folders}})
 
 
-def find_alembic() -> None:
-    """nbgrader runs `alembic` by name, and our environment may not be on the PATH."""
-    scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)
-    if not path.startswith(scripts + os.pathsep):
-        os.environ["PATH"] = scripts + os.pathsep + path
+def _schema_version() -> str | None:
+    from alembic.script import ScriptDirectory
+
+    return ScriptDirectory(ALEMBIC_DIR).get_current_head()

@@ -5,6 +5,8 @@ copies whatever lies beside a solution, before the first of them runs. So two of
 have their `start` replaced. Its metadata, gradebook, Formgrader, feedback and exchange are as ever.
 """
 
+import os
+import sysconfig
 from collections.abc import Callable
 from fnmatch import fnmatch
 from pathlib import Path
@@ -19,7 +21,7 @@ from mrkit.engine.errors import MrkitError
 from mrkit.files import write_whole
 from mrkit_grader import exports, gradebook, records, release
 from mrkit_grader.batch import Batch
-from mrkit_grader.course import Course, defaults, find_alembic
+from mrkit_grader.course import Course, defaults
 from mrkit_grader.standings import standings, status_of
 
 
@@ -27,9 +29,16 @@ def configure(config: Config, config_file: str) -> None:
     """Call this from nbgrader_config.py."""
     config.merge(defaults(Path(config_file).resolve().parent))
     config.ExportApp.plugin_class = f"{__name__}.Export"
-    find_alembic()
+    _find_alembic()
     Autograde.start = _as_start(_autograde)
     GenerateAssignment.start = _as_start(_generate)
+
+
+def _find_alembic() -> None:
+    """nbgrader runs `alembic` by name, and our environment may not be on the PATH."""
+    scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)
+    if not path.startswith(scripts + os.pathsep):
+        os.environ["PATH"] = scripts + os.pathsep + path
 
 
 def _as_start(action: Callable[[BaseConverter, Course, str], None]) -> Callable[..., None]:
