@@ -6,9 +6,13 @@ import signal
 import sqlite3
 import subprocess
 import sys
+import sysconfig
+import tempfile
 import time
 from contextlib import closing
+from itertools import chain, repeat
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -140,6 +144,28 @@ def is_alive(process):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+@pytest.mark.parametrize("looks_with_room", [0, 4], ids=["from the start", "at an answer"])
+def test_a_full_disk_gives_no_mark_until_there_is_room(room, monkeypatch, capsys, looks_with_room):
+    free = chain([10**10] * looks_with_room, repeat(0))
+    room.submit("ada", room.right())
+    with monkeypatch.context() as patch:
+        patch.setenv("TMPDIR", tempfile.gettempdir())
+        patch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=next(free)))
+        assert room.run("grade", "sums") == 1
+    (row,) = room.table("grades/sums/grades.csv")
+    assert (row["status"], row["score"]) == ("error", "")
+    assert "less than 50 MB free" in capsys.readouterr().out
+    assert room.grade()["ada"]["score"] == "3"
+
+
+def test_a_new_gradebook_has_the_version_that_nbgrader_would_give_it(room):
+    ask = "from nbgrader.api import get_alembic_version as version; print(version())"
+    env = os.environ | {"PATH": sysconfig.get_path("scripts")}
+    wanted = subprocess.check_output([sys.executable, "-c", ask], env=env, text=True).strip()
+    with closing(sqlite3.connect(room.root / "gradebook.db")) as database:
+        assert database.execute("SELECT * FROM alembic_version").fetchall() == [(wanted,)]
 
 
 def test_grading_is_refused_where_there_is_no_isolation(room, monkeypatch, capsys):

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 import psutil
 import pytest
 
-from mrkit_grader.sandbox import landlock
+from mrkit_grader.sandbox import landlock, scratch
 from mrkit_grader.sandbox.limits import Limits
 from mrkit_grader.sandbox.session import Died, Sandboxes
 
@@ -146,6 +146,33 @@ def test_processes_are_limited_and_none_outlives_the_notebook(sandboxes):
         assert session.run(start).error
         assert 10 < len(sleepers()) < 20
     assert not sleepers()
+
+
+def test_a_notebook_cannot_read_one_that_is_being_marked_beside_it(session, tight):
+    with tight.open({"answer.py": b"42"}) as other:
+        place = other.run("import os; print(os.getcwd())").output.strip()
+        assert os.listdir(place) == ["answer.py"]
+        for attempt in (f"open({place + '/answer.py'!r})", f"os.listdir({place!r})"):
+            assert session.run(attempt).error.startswith("PermissionError")
+
+
+def test_folders_are_in_memory_only_if_that_is_safe_and_no_other_is_named(tmp_path, monkeypatch):
+    modest = Limits(memory_mb=1, disk_mb=1)
+    monkeypatch.delenv("TMPDIR", raising=False)
+    monkeypatch.setattr(scratch, "IN_MEMORY", tmp_path / "absent")
+    assert scratch.quickest_place(modest) is None
+    monkeypatch.setattr(scratch, "IN_MEMORY", tmp_path)
+    with Sandboxes(modest):
+        assert len(os.listdir(tmp_path)) == 1
+    assert not os.listdir(tmp_path)
+    assert scratch.quickest_place(Limits(disk_mb=10**9)) is None
+    with monkeypatch.context() as patch:
+        mounted = os.statvfs(tmp_path)
+        no_programs = os.statvfs_result([*mounted[:8], os.ST_NOEXEC, mounted.f_namemax])
+        patch.setattr(os, "statvfs", lambda _: no_programs)
+        assert scratch.quickest_place(modest) is None
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "elsewhere"))
+    assert scratch.quickest_place(modest) is None
 
 
 def test_one_notebook_leaves_nothing_for_the_next(sandboxes):

@@ -14,6 +14,7 @@ from mrkit.engine.errors import MrkitError
 from mrkit_grader.sandbox.launch import Confined, Running, Unconfined
 from mrkit_grader.sandbox.limits import Limits, Watchdog
 from mrkit_grader.sandbox.reply import MAX_OUTPUT, Reply
+from mrkit_grader.sandbox.scratch import quickest_place, require_room
 
 Message = TypeVar("Message", bound=Plain)
 
@@ -30,7 +31,8 @@ class Sandboxes:
     ) -> None:
         self.limits = limits
         with ExitStack() as stack:
-            scratch = TemporaryDirectory(prefix="mrkit-grade-", ignore_cleanup_errors=True)
+            place = quickest_place(limits)
+            scratch = TemporaryDirectory("", "mrkit-grade-", place, ignore_cleanup_errors=True)
             stack.enter_context(suppress(RecursionError))  # folders nested past all reason
             self._home = home = Path(stack.enter_context(scratch)).resolve()
             self._launcher = (
@@ -48,6 +50,7 @@ class Sandboxes:
     @contextmanager
     def open(self, files: Mapping[str, bytes]) -> Iterator["Session"]:
         """Start a kernel in a folder that holds these files. Leave nothing of it behind."""
+        require_room(self._home)
         folder = Path(mkdtemp(dir=self._home))
         with ExitStack() as stack:
             stack.callback(_remove, folder)
@@ -63,14 +66,14 @@ class Sandboxes:
                 raise MrkitError("The sandbox did not start. The cause should be shown above.")
             watchdog = Watchdog(running.pid, folder, self.limits, running.kill)
             stack.callback(watchdog.close)
-            yield Session(running, watchdog)
+            yield Session(running, watchdog, self._home)
 
 
 class Session:
     """One kernel. Any call may raise `Died`."""
 
-    def __init__(self, running: Running, watchdog: Watchdog) -> None:
-        self._running, self._watchdog = running, watchdog
+    def __init__(self, running: Running, watchdog: Watchdog, home: Path) -> None:
+        self._running, self._watchdog, self._home = running, watchdog, home
 
     @property
     def seconds(self) -> float:
@@ -94,8 +97,11 @@ class Session:
             self._running.requests.write(f"{verb} {argument}\n".encode())
             self._running.requests.flush()
             line = self._running.replies.readline(MAX_JSON)
-        if self._watchdog.reason or not line:
-            raise Died(self._watchdog.reason or "ended the kernel")
+        if self._watchdog.reason:
+            raise Died(self._watchdog.reason)
+        require_room(self._home)
+        if not line:
+            raise Died("ended the kernel")
         if len(line) == MAX_JSON:
             raise Died(f"gave more than {MAX_JSON >> 20} MB of output")
         try:
