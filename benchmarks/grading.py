@@ -1,8 +1,9 @@
 """Time `mrkit grade` against stock `nbgrader autograde` and `generate_feedback`.
 
-Both mark the same invented notebooks of the word count assignment, no two alike, in one run.
+Both mark the same invented notebooks, no two alike, in one run. mrkit is timed before and after
+nbgrader, so that a machine which speeds up or slows down meanwhile favours neither.
 
-    python benchmarks/grading.py [--size 200]
+    python benchmarks/grading.py [ASSIGNMENT] [--size 200]
 """
 
 import argparse
@@ -25,25 +26,27 @@ from mrkit.engine.processes import cores
 from mrkit_grader.course import Course
 
 ROOT = Path(__file__).resolve().parent.parent
-NAME = "wordcount"
-EFFORTS = {"right": 70, "wrong": 12, "crashes": 6, "untouched": 12}  # per cent of the answers
+# Per cent of the answers. Only word count's answers stand alone, so that we know what a spoilt one
+# costs. In other assignments all are right, which gives the checker the most to do.
+MIXED = {"wordcount": {"right": 70, "wrong": 12, "crashes": 6, "untouched": 12}}
 STOCK_CONFIG = 'c.CourseDirectory.source_directory = "solutions"\n'
 
 
-def invent_class(size: int) -> Iterator[tuple[str, NotebookNode, dict[str, int]]]:
+def invent_class(name: str, size: int) -> Iterator[tuple[str, NotebookNode, dict[str, int]]]:
     """Yield each student's id, their notebook, and the marks that it deserves."""
-    course, rng = Course.around(ROOT), Random(0)
-    solution, starter = course.source(NAME), course.starter(NAME)
-    points = course.assignment(NAME, starter).points
+    course, rng, efforts = Course.around(ROOT), Random(0), MIXED.get(name, {"right": 100})
+    solution, starter = course.source(name), course.starter(name)
+    assignment = course.assignment(name, starter)
     for number in range(size):
-        notebook, marks = deepcopy(starter), {}
+        notebook = deepcopy(starter)
+        marks = {exercise: assignment.points[exercise] for exercise in assignment.exercises}
         for cell, solved in zip(notebook.cells, solution.cells, strict=True):
             if cell.cell_type == "code" and "### END SOLUTION" in solved.source:
-                (effort,) = rng.choices(list(EFFORTS), list(EFFORTS.values()))
+                (effort,) = rng.choices(list(efforts), list(efforts.values()))
                 cell.source = cell.source if effort == "untouched" else _answer(solved, effort)
                 cell.source += f"\n# Student {number}"
-                exercise = cell.metadata.nbgrader.grade_id.removesuffix("-answer")
-                marks[exercise] = points[exercise] if effort == "right" else 0
+                if effort != "right":
+                    marks[cell.metadata.nbgrader.grade_id.removesuffix("-answer")] = 0
         yield f"s{number:03}", notebook, marks
 
 
@@ -66,31 +69,48 @@ def seconds(folder: Path, *command: str) -> float:
     return time.perf_counter() - start
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--size", type=int, default=200, help="how many notebooks (200)")
-    size = parser.parse_args().size
+def time_mrkit(course: Path, name: str, deserved: dict[str, int]) -> float:
+    """Mark a fresh copy of the course, and check the marks."""
     with TemporaryDirectory() as scratch:
-        ours, stock, deserved = Path(scratch, "ours"), Path(scratch, "stock"), {}
-        shutil.copytree(ROOT / "solutions" / NAME, ours / "solutions" / NAME)
-        for student, notebook, marks in invent_class(size):
-            (ours / "submitted" / student / NAME).mkdir(parents=True)
-            nbformat.write(notebook, ours / "submitted" / student / NAME / f"{NAME}.ipynb")
-            deserved[student] = sum(marks.values())
-        shutil.copytree(ours, stock)
-        (stock / "nbgrader_config.py").write_text(STOCK_CONFIG, encoding="utf-8")
-        seconds(stock, "nbgrader", "generate_assignment", NAME)  # not counted
-
-        mrkit = seconds(ours, "mrkit", "grade", NAME)
-        with open(ours / "grades" / NAME / "grades.csv", encoding="utf-8") as file:
+        copy = shutil.copytree(course, Path(scratch, "course"))
+        taken = seconds(copy, "mrkit", "grade", name)
+        with open(copy / "grades" / name / "grades.csv", encoding="utf-8") as file:
             if {row["student"]: float(row["score"]) for row in csv.DictReader(file)} != deserved:
                 raise SystemExit("mrkit gave other marks than the notebooks deserve.")
-        autograde = seconds(stock, "nbgrader", "autograde", NAME)
-        feedback = seconds(stock, "nbgrader", "generate_feedback", NAME)
-    print(f"{size} notebooks, {cores()} cores")
-    print(f"nbgrader  {autograde + feedback:7.1f} s ({feedback:.1f} s of it for feedback)")
-    print(f"mrkit     {mrkit:7.1f} s")
-    print(f"ratio     {(autograde + feedback) / mrkit:7.1f}")
+    return taken
+
+
+def time_nbgrader(course: Path, name: str) -> tuple[float, float]:
+    """Return the seconds for marking, and for feedback."""
+    with TemporaryDirectory() as scratch:
+        copy = shutil.copytree(course, Path(scratch, "course"))
+        (copy / "nbgrader_config.py").write_text(STOCK_CONFIG, encoding="utf-8")
+        seconds(copy, "nbgrader", "generate_assignment", name)  # not counted
+        autograde = seconds(copy, "nbgrader", "autograde", name)
+        return autograde, seconds(copy, "nbgrader", "generate_feedback", name)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("assignment", nargs="?", default="wordcount", help="(wordcount)")
+    parser.add_argument("--size", type=int, default=200, help="how many notebooks (200)")
+    options = parser.parse_args()
+    name, deserved = options.assignment, {}
+    with TemporaryDirectory() as scratch:
+        course = Path(scratch)
+        shutil.copytree(ROOT / "solutions" / name, course / "solutions" / name)
+        for student, notebook, marks in invent_class(name, options.size):
+            (course / "submitted" / student / name).mkdir(parents=True)
+            nbformat.write(notebook, course / "submitted" / student / name / f"{name}.ipynb")
+            deserved[student] = sum(marks.values())
+        before = time_mrkit(course, name, deserved)
+        autograde, feedback = time_nbgrader(course, name)
+        after = time_mrkit(course, name, deserved)
+    stock, ours = autograde + feedback, (before + after) / 2
+    print(f"{options.size} notebooks of {name}, {cores()} cores")
+    print(f"nbgrader  {stock:7.1f} s ({feedback:.1f} s of it for feedback)")
+    print(f"mrkit     {ours:7.1f} s ({before:.1f} s before, {after:.1f} s after)")
+    print(f"ratio     {stock / ours:7.1f}")
 
 
 if __name__ == "__main__":

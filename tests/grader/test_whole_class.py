@@ -35,7 +35,7 @@ def test_a_mixed_class_gets_exactly_the_expected_marks(repository, tmp_path, iso
     shutil.copy(repository / "nbgrader_config.py", tmp_path)
     expected, roster = {}, ["Student,ID,Section"]
     with zipfile.ZipFile(tmp_path / "submissions.zip", "w") as download:
-        for number, (name, notebook, marks) in enumerate(invent_class(size)):
+        for number, (name, notebook, marks) in enumerate(invent_class("wordcount", size)):
             mishap, user = MISHAPS[number % len(MISHAPS)], 1000 + number
             roster.append(f"{name},{user},A")
             if mishap == "absent":
