@@ -3,15 +3,18 @@
 from dataclasses import dataclass, field, replace
 
 from mrkit.checker.exercise import Exercise
+from mrkit.checker.explain import diagnosed
 from mrkit.checker.judge import judge
 from mrkit.checker.lookup import find_exercise
+from mrkit.checker.mistakes import Diagnosis
 from mrkit.checker.plain import Plain
 from mrkit.checker.verdict import Verdict
 from mrkit.course.sources import Files
 from mrkit_grader.assignment import Assignment, parse_test
 from mrkit_grader.cells import Cell
+from mrkit_grader.sandbox.limits import Died
 from mrkit_grader.sandbox.reply import Reply
-from mrkit_grader.sandbox.session import Died, Sandboxes, Session
+from mrkit_grader.sandbox.session import Sandboxes, Session
 
 STEPS_IN_ALL = 20  # a whole notebook may take this many times the limit for one step
 MAX_DEATHS = 20
@@ -94,7 +97,7 @@ def _record_death(
         marking.replies[number] = Reply(error=f"This cell {death}, so it was left out.")
         marking.stops.append(f"Cell {number + 1} {death}.")
         return
-    points = find_exercise(cell.grade_id, assignment.course).points
-    summary = f"The answer {death}."
-    marking.verdicts[cell.grade_id] = Verdict(cell.grade_id, "crashed", summary, points)
+    exercise = find_exercise(cell.grade_id, assignment.course)
+    verdict = diagnosed(exercise, f"The answer {death}.", Diagnosis(death.mistake))
+    marking.verdicts[cell.grade_id] = replace(verdict, state="crashed")
     marking.stops.append(f"The answer to {cell.grade_id} {death}.")

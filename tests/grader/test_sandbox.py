@@ -10,8 +10,8 @@ import psutil
 import pytest
 
 from mrkit_grader.sandbox import landlock, scratch
-from mrkit_grader.sandbox.limits import Limits
-from mrkit_grader.sandbox.session import Died, Sandboxes
+from mrkit_grader.sandbox.limits import Died, Limits
+from mrkit_grader.sandbox.session import Sandboxes
 
 pytestmark = pytest.mark.usefixtures("isolation")
 

@@ -26,6 +26,14 @@ class Limits:
     processes: int = 256  # and threads
 
 
+class Died(Exception):
+    """The kernel is gone. The text completes "The code ..."."""
+
+    def __init__(self, text: str, mistake: str = "") -> None:
+        super().__init__(text)
+        self.mistake = mistake  # the checker's id for the likely cause
+
+
 class Watchdog:
     """Calls `stop` when a process and its descendants pass a limit.
 
@@ -34,7 +42,7 @@ class Watchdog:
     """
 
     def __init__(self, root: int, folder: Path, limits: Limits, stop: Callable[[], None]) -> None:
-        self.reason = ""
+        self.excess: Died | None = None
         self.spent = 0.0  # in all steps
         self._root, self._folder, self._limits = psutil.Process(root), folder, limits
         self._stop = stop
@@ -57,13 +65,13 @@ class Watchdog:
         self._thread.join()
 
     def _watch(self) -> None:
-        while not self.reason and not self._done.wait(TICK):
+        while not self.excess and not self._done.wait(TICK):
             with suppress(psutil.NoSuchProcess):
-                self.reason = self._complaint([self._root, *self._root.children(recursive=True)])
-        if self.reason:
+                self.excess = self._complaint([self._root, *self._root.children(recursive=True)])
+        if self.excess:
             self._stop()
 
-    def _complaint(self, processes: list[psutil.Process]) -> str:
+    def _complaint(self, processes: list[psutil.Process]) -> Died | None:
         limits, step = self._limits, self._step
         used = max(_cpu_seconds(processes) - self._cpu, 0)
         self._cpu += used
@@ -74,12 +82,12 @@ class Watchdog:
             self.spent - step[0] > limits.seconds
             or time.monotonic() - step[1] > PATIENCE * max(limits.seconds, Limits.seconds)
         ):
-            return f"ran for more than {limits.seconds:g} seconds"
+            return Died(f"ran for more than {limits.seconds:g} seconds", "endless-loop")
         if sum(_each(processes, lambda one: one.memory_info().rss)) > limits.memory_mb << 20:
-            return f"used more than {limits.memory_mb:,} MB of memory"
+            return Died(f"used more than {limits.memory_mb:,} MB of memory", "flood")
         if _fills(self._folder, processes, limits.disk_mb << 20):
-            return f"wrote more than {limits.disk_mb:,} MB or {MAX_FILES:,} files"
-        return ""
+            return Died(f"wrote more than {limits.disk_mb:,} MB or {MAX_FILES:,} files", "flood")
+        return None
 
 
 def _each(processes: list[psutil.Process], ask: Callable[[psutil.Process], float]) -> list[float]:

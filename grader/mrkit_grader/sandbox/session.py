@@ -12,15 +12,11 @@ from mrkit.checker.plain import MAX_JSON, Malformed, Plain
 from mrkit.checker.trial import Outcome, Trial
 from mrkit.engine.errors import MrkitError
 from mrkit_grader.sandbox.launch import Confined, Running, Unconfined
-from mrkit_grader.sandbox.limits import Limits, Watchdog
+from mrkit_grader.sandbox.limits import Died, Limits, Watchdog
 from mrkit_grader.sandbox.reply import MAX_OUTPUT, Reply
 from mrkit_grader.sandbox.scratch import quickest_place, require_room
 
 Message = TypeVar("Message", bound=Plain)
-
-
-class Died(Exception):
-    """The kernel is gone. The text completes "The code ..."."""
 
 
 class Sandboxes:
@@ -97,13 +93,13 @@ class Session:
             self._running.requests.write(f"{verb} {argument}\n".encode())
             self._running.requests.flush()
             line = self._running.replies.readline(MAX_JSON)
-        if self._watchdog.reason:
-            raise Died(self._watchdog.reason)
+        if self._watchdog.excess:
+            raise self._watchdog.excess
         require_room(self._home)
         if not line:
             raise Died("ended the kernel")
         if len(line) == MAX_JSON:
-            raise Died(f"gave more than {MAX_JSON >> 20} MB of output")
+            raise Died(f"gave more than {MAX_JSON >> 20} MB of output", "flood")
         try:
             return kind.from_json(line)
         except Malformed:
