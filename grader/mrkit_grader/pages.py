@@ -74,24 +74,26 @@ def histogram(scores: list[float], most: float) -> dict[int, int]:
 
 def commonest_mistakes(verdicts: list[tuple[str, Verdict]]) -> list[Mistake]:
     """Group the lost marks by cause. A student counts once for each cause."""
-    groups: dict[str, list[tuple[str, Verdict]]] = defaultdict(list)
+    groups: dict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
     for student, verdict in verdicts:
         if verdict.state in ("wrong", "crashed"):
-            unknown = "A crash" if verdict.state == "crashed" else "Wrong output"
-            groups[verdict.mistake or f"{unknown}, with no one cause found."].append(
-                (student, verdict)
-            )
+            # Two exercises have a fault in common only if the checker knows its cause.
+            scope = "" if verdict.cause else verdict.exercise
+            groups[_in_words(verdict), scope].append((student, verdict.exercise))
     mistakes = [
         Mistake(
-            _in_words(group[0][1]) or key,
+            words,
             sorted({student for student, _ in group}),
-            sorted({verdict.exercise for _, verdict in group}),
+            sorted({exercise for _, exercise in group}),
         )
-        for key, group in groups.items()
+        for (words, _), group in groups.items()
     ]
-    return sorted(mistakes, key=lambda mistake: (-len(mistake.students), mistake.words))
+    return sorted(mistakes, key=lambda mistake: (-len(mistake.students), mistake))
 
 
 def _in_words(verdict: Verdict) -> str:
-    """An exercise's own mistakes have only an id and a hint."""
-    return verdict.mistake and (verdict.cause or ": ".join([verdict.mistake, *verdict.hints[:1]]))
+    if not verdict.mistake:
+        seen = "A crash" if verdict.state == "crashed" else "Wrong output"
+        return f"{seen}, with no one cause found"
+    # An exercise's own mistakes have only an id and a hint.
+    return verdict.cause or ": ".join([verdict.mistake, *verdict.hints[:1]])

@@ -33,6 +33,7 @@ def repair(starter: list[Cell], submitted: list[Cell]) -> Repaired:
         return range(place + 1, end)
 
     here = answered = -1
+    restored = []
     for wanted, found in zip(starter, places, strict=True):
         if wanted.role in ("answer", "manual"):
             # With its metadata lost, an answer is known by where it stands.
@@ -66,11 +67,13 @@ def repair(starter: list[Cell], submitted: list[Cell]) -> Repaired:
                 if wanted.role == "test":
                     here = max(own_cells_after(here), default=here)
                 slots[here].append(wanted)
-                result.notes.append(f"The cell {wanted.grade_id} was put back.")
+                restored.append(wanted.grade_id)
             else:
                 here = found[-1]
         elif found:
             here = found[-1]
+    if restored:
+        result.notes.append(f"Locked cells were put back: {', '.join(restored)}.")
     result.cells = [cell for place in sorted(slots) for cell in slots[place]]
     return result
 

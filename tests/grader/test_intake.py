@@ -89,8 +89,9 @@ def test_a_canvas_download_with_its_gradebook_as_the_roster(room):
         '"Noël, Zoë",12,002,zoe,A,1',
         "strangersam,99,,,,0",
     ]
-    for said in ("Several versions", "readme.txt belongs to no", "nobody on the roster", "by: al."):
+    for said in ("Several versions", "readme.txt belongs to no", "nobody on the roster"):
         assert said in room.page("report.html")
+    assert "handed in by: Away, Al." in " ".join(room.page("report.html").split())
     assert not list(room.root.parent.rglob("evil"))
 
     later = room.write("late.zip", zipped({"awayal_LATE_13_2000_sums.ipynb": room.right()}))

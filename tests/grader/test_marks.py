@@ -10,6 +10,9 @@ import pytest
 from bs4 import BeautifulSoup
 from nbgrader.nbgraderformat import MetadataValidator
 
+from mrkit.checker.verdict import Verdict
+from mrkit_grader.pages import commonest_mistakes
+
 SCRIPT = "<script>document.title = 'owned'</script><img src=x onerror=alert(1)>[a](javascript:b)"
 PRINT = f"print({SCRIPT!r})"
 EXIT = "import os; os._exit(1)"
@@ -213,6 +216,7 @@ def test_feedback_diagnoses_and_holds_no_solution(marked):
     assert "is not defined" in marked.page("feedback/out-of-order.html")
     assert "is cut short" in marked.page("feedback/cut-short.html")
     assert "ran for more than 2 seconds" in marked.page("feedback/endless-cell.html")
+    assert "Find each loop." in marked.page("feedback/endless-answer.html")
     for student in ("untouched", "reads-solutions", "test-deleted"):
         page = marked.page(f"feedback/{student}.html")
         assert "two divides" not in page
@@ -228,9 +232,26 @@ def test_report_counts_mistakes_and_names_who_needs_a_look(marked):
     page = BeautifulSoup(marked.page("report.html"), "html.parser")
     rows = [[cell.get_text(" ", strip=True) for cell in row("td")] for row in page("tr")]
     assert ["1", "counted: Did you count them?", "add-up", "half"] in rows
+    assert ["1", "The code does not finish", "doubles", "endless-answer"] in rows
     looks = {row[0]: row[2] for row in rows if len(row) == 3}
     assert "cut short" in looks["cut-short"] and "doubles passing" in looks["saw-it-pass"]
     assert "right" not in looks
+
+
+def test_only_a_known_cause_is_counted_across_exercises():
+    known = {"mistake": "endless-loop", "cause": "It loops"}
+    verdicts = [
+        (student, Verdict(exercise, "wrong", "", **more))
+        for student, exercise, more in [
+            ("ada", "a", {}), ("bob", "b", {}), ("cy", "b", {}), ("di", "a", known),
+            ("di", "b", known), ("ed", "b", known), ("flo", "c", known),
+        ]
+    ]  # fmt: skip
+    assert [mistake[1:] for mistake in commonest_mistakes(verdicts)] == [
+        (["di", "ed", "flo"], ["a", "b", "c"]),
+        (["bob", "cy"], ["b"]),
+        (["ada"], ["a"]),
+    ]
 
 
 def test_marked_notebooks_are_valid_for_nbgrader(marked):
