@@ -44,11 +44,13 @@ def _catalog_files(course: Path | None) -> list[Path]:
 
 
 def _exercises_in(file: Path) -> list[Exercise]:
-    return _load(file, file.stat().st_mtime_ns)
+    # A course's exercises may read data that lies beside them, and what they make of it is cached.
+    sources = [file] if file.parent == SHIPPED else sorted(file.parent.rglob("[!_.]*"))
+    return _load(file, tuple(path.stat().st_mtime_ns for path in sources if path.is_file()))
 
 
 @cache
-def _load(file: Path, _version: int) -> list[Exercise]:
+def _load(file: Path, _version: tuple[int, ...]) -> list[Exercise]:
     try:
         exercises = runpy.run_path(str(file), run_name=f"catalog.{file.stem}")["EXERCISES"]
         return [replace(one, assignment=one.assignment or file.stem) for one in exercises]
