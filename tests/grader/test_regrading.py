@@ -52,6 +52,26 @@ def test_only_changed_work_or_a_changed_exercise_is_marked_again(room, capsys):
     assert notebooks_run() == (2, ["1", "5"])
 
 
+def test_a_running_grader_notices_new_data_for_an_exercise(room):
+    catalog = room.root / "catalog/sums.py"
+    job = """
+DATA = __file__ + ".txt"
+EXERCISES[1] = Exercise(
+    "add-up", "Add the lines.", example=["2", "5"], points=2, hints=["Loop."],
+    generate=lambda rng, size: list(map(str, numbers(rng, size)[0])),
+    expect=lambda lines: [sum(map(int, [*lines, open(DATA).read()]))],
+)"""
+    catalog.write_text(catalog.read_text() + job)
+    answer = """from mrkit import Job
+add_up = Job(lambda line: [("all", int(line))], lambda _, numbers: [(sum(numbers), None)])"""
+    room.submit("ada", room.right().set("add-up-answer", answer))
+    scores = []
+    for extra in (b"1", b"0"):
+        room.write("catalog/sums.py.txt", extra)
+        scores.append(room.grade()["ada"]["score"])
+    assert scores == ["1", "3"]
+
+
 def test_a_hand_mark_is_questioned_only_if_what_it_was_given_for_changes(room):
     room.submit("ada", room.right().set("why", "Parity."))
     room.grade()
@@ -146,7 +166,7 @@ def is_alive(process):
         return False
 
 
-@pytest.mark.parametrize("looks_with_room", [0, 4], ids=["from the start", "at an answer"])
+@pytest.mark.parametrize("looks_with_room", [0, 5], ids=["from the start", "at an answer"])
 def test_a_full_disk_gives_no_mark_until_there_is_room(room, monkeypatch, capsys, looks_with_room):
     free = chain([10**10] * looks_with_room, repeat(0))
     room.submit("ada", room.right())
@@ -156,7 +176,7 @@ def test_a_full_disk_gives_no_mark_until_there_is_room(room, monkeypatch, capsys
         assert room.run("grade", "sums") == 1
     (row,) = room.table("grades/sums/grades.csv")
     assert (row["status"], row["score"]) == ("error", "")
-    assert "less than 50 MB free" in capsys.readouterr().out
+    assert "is full" in capsys.readouterr().out
     assert room.grade()["ada"]["score"] == "3"
 
 

@@ -9,6 +9,7 @@ from contextlib import ExitStack
 import psutil
 import pytest
 
+from mrkit.engine.errors import MrkitError
 from mrkit_grader.sandbox import landlock, scratch
 from mrkit_grader.sandbox.limits import Died, Limits
 from mrkit_grader.sandbox.session import Sandboxes
@@ -157,15 +158,16 @@ def test_a_notebook_cannot_read_one_that_is_being_marked_beside_it(session, tigh
 
 
 def test_folders_are_in_memory_only_if_that_is_safe_and_no_other_is_named(tmp_path, monkeypatch):
-    modest = Limits(memory_mb=1, disk_mb=1)
+    modest = Limits(memory_mb=1)
     monkeypatch.delenv("TMPDIR", raising=False)
     monkeypatch.setattr(scratch, "IN_MEMORY", tmp_path / "absent")
     assert scratch.quickest_place(modest) is None
     monkeypatch.setattr(scratch, "IN_MEMORY", tmp_path)
+    assert scratch.quickest_place(Limits(disk_mb=10**9)) is None
+    monkeypatch.setattr(scratch, "reserve_mb", lambda _: 1)
     with Sandboxes(modest):
         assert len(os.listdir(tmp_path)) == 1
     assert not os.listdir(tmp_path)
-    assert scratch.quickest_place(Limits(disk_mb=10**9)) is None
     with monkeypatch.context() as patch:
         mounted = os.statvfs(tmp_path)
         no_programs = os.statvfs_result([*mounted[:8], os.ST_NOEXEC, mounted.f_namemax])
@@ -206,6 +208,21 @@ def test_one_notebook_leaves_nothing_for_the_next(sandboxes):
 )
 def test_passing_a_limit_ends_the_kernel_with_the_reason(tight, cell, reason):
     with tight.open({}) as session, pytest.raises(Died, match=reason):
+        session.run(cell)
+
+
+def test_files_that_are_hidden_from_the_watchdog_still_end_the_kernel(tight, monkeypatch):
+    monkeypatch.setattr(scratch, "reserve_mb", lambda _: 20)
+    cell = """
+import socket, tempfile, time
+here, there = socket.socketpair()
+for _ in range(100):
+    with tempfile.TemporaryFile(buffering=0) as file:
+        file.write(bytes(2**20))
+        socket.send_fds(here, [b"."], [file.fileno()])
+time.sleep(9)
+"""
+    with tight.open({}) as session, pytest.raises(MrkitError, match="filling fast"):
         session.run(cell)
 
 

@@ -41,11 +41,18 @@ class Watchdog:
     machine's load changes no mark.
     """
 
-    def __init__(self, root: int, folder: Path, limits: Limits, stop: Callable[[], None]) -> None:
-        self.excess: Died | None = None
+    def __init__(
+        self,
+        root: int,
+        folder: Path,
+        limits: Limits,
+        stop: Callable[[], None],
+        require_room: Callable[[], None],
+    ) -> None:
+        self.excess: Exception | None = None
         self.spent = 0.0  # in all steps
         self._root, self._folder, self._limits = psutil.Process(root), folder, limits
-        self._stop = stop
+        self._stop, self._require_room = stop, require_room
         self._step: tuple[float, float] | None = None  # `spent` and the clock when it began
         self._cpu = _cpu_seconds([self._root])
         self._done = threading.Event()
@@ -68,6 +75,10 @@ class Watchdog:
         while not self.excess and not self._done.wait(TICK):
             with suppress(psutil.NoSuchProcess):
                 self.excess = self._complaint([self._root, *self._root.children(recursive=True)])
+            try:
+                self._require_room()
+            except Exception as lack:
+                self.excess = self.excess or lack
         if self.excess:
             self._stop()
 

@@ -14,7 +14,7 @@ from mrkit.engine.errors import MrkitError
 from mrkit_grader.sandbox.launch import Confined, Running, Unconfined
 from mrkit_grader.sandbox.limits import Died, Limits, Watchdog
 from mrkit_grader.sandbox.reply import MAX_OUTPUT, Reply
-from mrkit_grader.sandbox.scratch import quickest_place, require_room
+from mrkit_grader.sandbox.scratch import Room, quickest_place
 
 Message = TypeVar("Message", bound=Plain)
 
@@ -46,7 +46,8 @@ class Sandboxes:
     @contextmanager
     def open(self, files: Mapping[str, bytes]) -> Iterator["Session"]:
         """Start a kernel in a folder that holds these files. Leave nothing of it behind."""
-        require_room(self._home)
+        room = Room(self._home, self.limits)
+        room.require()
         folder = Path(mkdtemp(dir=self._home))
         with ExitStack() as stack:
             stack.callback(_remove, folder)
@@ -60,16 +61,16 @@ class Sandboxes:
             stack.callback(_close, running)
             if not running.replies.readline():
                 raise MrkitError("The sandbox did not start. The cause should be shown above.")
-            watchdog = Watchdog(running.pid, folder, self.limits, running.kill)
+            watchdog = Watchdog(running.pid, folder, self.limits, running.kill, room.require)
             stack.callback(watchdog.close)
-            yield Session(running, watchdog, self._home)
+            yield Session(running, watchdog, room)
 
 
 class Session:
     """One kernel. Any call may raise `Died`."""
 
-    def __init__(self, running: Running, watchdog: Watchdog, home: Path) -> None:
-        self._running, self._watchdog, self._home = running, watchdog, home
+    def __init__(self, running: Running, watchdog: Watchdog, room: Room) -> None:
+        self._running, self._watchdog, self._room = running, watchdog, room
 
     @property
     def seconds(self) -> float:
@@ -95,7 +96,7 @@ class Session:
             line = self._running.replies.readline(MAX_JSON)
         if self._watchdog.excess:
             raise self._watchdog.excess
-        require_room(self._home)
+        self._room.require()
         if not line:
             raise Died("ended the kernel")
         if len(line) == MAX_JSON:
