@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from mrkit.checker.exercise import BadExercise, Exercise
-from mrkit.course.sources import is_course
+from mrkit.course.sources import is_course, walk
 
 SHIPPED = Path(__file__).parent.parent / "catalog"
 
@@ -45,7 +45,7 @@ def _catalog_files(course: Path | None) -> list[Path]:
 
 def _exercises_in(file: Path) -> list[Exercise]:
     # A course's exercises may read data that lies beside them, and what they make of it is cached.
-    sources = [file] if file.parent == SHIPPED else sorted(file.parent.rglob("[!_.]*"))
+    sources = [file] if file.parent == SHIPPED else walk(file.parent)
     return _load(file, tuple(path.stat().st_mtime_ns for path in sources if path.is_file()))
 
 

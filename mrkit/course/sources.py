@@ -49,7 +49,7 @@ def read_bundle(bundle: Path) -> Files:
 def read_folder(folder: Path, only: tuple[str, ...] | None = None) -> Files:
     """Read a folder, or only the named folders in it, without hidden files and litter."""
     tops = [folder] if only is None else [folder / name for name in only]
-    paths = (path for top in tops if top.is_dir() for path in _walk(top))
+    paths = (path for top in tops if top.is_dir() for path in walk(top))
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 
@@ -62,7 +62,8 @@ def _read_course_in(folder: Path, shown_as: Path) -> Files:
     return read_folder(found[0], STUDENT_FOLDERS if has_answers else None)
 
 
-def _walk(folder: Path) -> Iterator[Path]:
+def walk(folder: Path) -> Iterator[Path]:
+    """Yield the files in and below a folder, less hidden files and litter."""
     for path in sorted(folder.iterdir()):
         if not path.name.startswith(".") and path.name.lower() not in LITTER:
-            yield from _walk(path) if path.is_dir() else [path]
+            yield from walk(path) if path.is_dir() else [path]

@@ -52,22 +52,22 @@ def test_only_changed_work_or_a_changed_exercise_is_marked_again(room, capsys):
     assert notebooks_run() == (2, ["1", "5"])
 
 
-def test_a_running_grader_notices_new_data_for_an_exercise(room):
+@pytest.mark.parametrize("data", ["extra.txt", "_extra.txt"])
+def test_a_running_grader_notices_new_data_for_an_exercise(room, data):
     catalog = room.root / "catalog/sums.py"
     job = """
-DATA = __file__ + ".txt"
 EXERCISES[1] = Exercise(
     "add-up", "Add the lines.", example=["2", "5"], points=2, hints=["Loop."],
     generate=lambda rng, size: list(map(str, numbers(rng, size)[0])),
     expect=lambda lines: [sum(map(int, [*lines, open(DATA).read()]))],
 )"""
-    catalog.write_text(catalog.read_text() + job)
+    catalog.write_text(catalog.read_text() + f"DATA = {str(catalog.with_name(data))!r}" + job)
     answer = """from mrkit import Job
 add_up = Job(lambda line: [("all", int(line))], lambda _, numbers: [(sum(numbers), None)])"""
     room.submit("ada", room.right().set("add-up-answer", answer))
     scores = []
     for extra in (b"1", b"0"):
-        room.write("catalog/sums.py.txt", extra)
+        room.write(f"catalog/{data}", extra)
         scores.append(room.grade()["ada"]["score"])
     assert scores == ["1", "3"]
 
