@@ -56,7 +56,7 @@ def compare(exercise: Exercise, expected: Rows, parts: list[list[str]]) -> Compa
     lines = [line for part in parts for line in part]
     row_of = _pair_up(expected, lines, exercise.tolerance)
     whole = len(row_of) == len(expected.rows) == len(lines)
-    disorder = list(_disorder(exercise, expected.rows, parts, row_of)) if whole else []
+    disorder = list(_disorder(exercise, expected, parts, row_of)) if whole else []
     return Comparison(expected.spelt, lines, row_of, disorder)
 
 
@@ -216,16 +216,17 @@ def _items(unordered: Any) -> list[Any]:
 
 
 def _disorder(
-    exercise: Exercise, rows: list[Any], parts: list[list[str]], row_of: dict[int, int]
+    exercise: Exercise, expected: Rows, parts: list[list[str]], row_of: dict[int, int]
 ) -> Iterator[tuple[int, int]]:
     if exercise.order == "any":
         return
+    rows, spelt = expected.rows, expected.spelt
     rank = [exercise.order_by(row) if exercise.order_by else at for at, row in enumerate(rows)]
     part_of = [at for at, part in enumerate(parts) for _ in part]
 
     def stretch(line: int) -> tuple[int, str]:
         """Neighbouring lines that agree in this must be in order."""
-        group = first_field(spell(rows[row_of[line]])) if exercise.order == "groups" else ""
+        group = first_field(spelt[row_of[line]]) if exercise.order == "groups" else ""
         return (0 if exercise.order == "total" else part_of[line]), group
 
     last_line_of: dict[str, int] = {}
