@@ -102,7 +102,7 @@ def commit_task(staged: Path, output: Path) -> None:
 
 def finish(output: Path) -> None:
     shutil.rmtree(output / TEMPORARY, ignore_errors=True)
-    (output / "_SUCCESS").write_bytes(b"")
+    (output / "_SUCCESS").write_bytes(b"")  # in a sandbox, touch() has to ask the warden
 
 
 def abandon(output: Path, error: BaseException) -> None:

@@ -67,7 +67,7 @@ class Sandboxes:
 
 
 class Session:
-    """One kernel. Any call may raise `Died`."""
+    """One kernel. Any call may raise `Died`, or `MrkitError` if there is no room."""
 
     def __init__(self, running: Running, watchdog: Watchdog, room: Room) -> None:
         self._running, self._watchdog, self._room = running, watchdog, room
